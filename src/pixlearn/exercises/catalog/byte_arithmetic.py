@@ -8,7 +8,7 @@ from pixlearn.exercises.trial import Trial
 CONVERT = "Convert with `.astype(float)` before any arithmetic."
 DEPENDS_ON_TYPE = (
     "Your result changes when the same numbers are floats. Integer arrays cannot hold fractions, "
-    "and small integers such as bytes wrap around."
+    f"and small integers such as bytes wrap around. {CONVERT}"
 )
 
 
@@ -42,4 +42,4 @@ def bytes_wrap(trial: Trial) -> str | None:
             return f"{low} − {high} gave {wrapped}: bytes wrap around. {CONVERT}"
         if square > 255 and square % 256 in (got.item(), round(got.item() ** 2, 3)):
             return f"{high - low}² gave {square % 256}, not {square}: bytes wrap around. {CONVERT}"
-    return f"{DEPENDS_ON_TYPE} {CONVERT}"
+    return DEPENDS_ON_TYPE

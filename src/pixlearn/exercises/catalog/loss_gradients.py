@@ -8,6 +8,7 @@ from pixlearn.exercises.catalog.inputs import decimals
 from pixlearn.exercises.catalog.softmax import (
     labelled_cases,
     overflow,
+    probabilities_from,
     shift_mistakes,
     softmax,
 )
@@ -35,8 +36,7 @@ def softmax_gradient(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def gradient_from(shifted: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """The softmax gradient, from scores that are exponentiated as they are."""
-    exps = np.exp(shifted)
-    return (exps / exps.sum(axis=1, keepdims=True) - np.eye(exps.shape[1])[labels]) / len(labels)
+    return (probabilities_from(shifted) - np.eye(shifted.shape[1])[labels]) / len(labels)
 
 
 def hinge_gradient(scores: np.ndarray, labels: np.ndarray, margin: float) -> np.ndarray:

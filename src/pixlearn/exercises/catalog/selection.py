@@ -179,9 +179,8 @@ def judge_choice(trial: Trial) -> str | None:
             f"few as {limit} rows. That is too few for k = {max(ks)}. "
             f"Raise a ValueError that names the limit, {limit}."
         )
-    if limit not in re.findall(
-        r"\d+", re.sub(r"\[[^]]*,[^]]*\]", "", str(trial.error))
-    ):  # no lists
+    without_lists = re.sub(r"\[[^]]*,[^]]*\]", "", str(trial.error))
+    if limit not in re.findall(r"\d+", without_lists):
         return (
             f"A ValueError is right, but its message should name the limit, {limit}: the number "
             "of rows outside the largest fold."
@@ -216,7 +215,7 @@ def center_wraps(trial: Trial) -> str | None:
     if test.size == 1 and trial.gave((train - train, test - train[:1])):
         wrapped = (test - train[:1]).item()
         return f"{test.item()} − {train[0, 0]} gave {wrapped}: bytes wrap around. {CONVERT}"
-    return f"{DEPENDS_ON_TYPE} {CONVERT}"
+    return DEPENDS_ON_TYPE
 
 
 def minus(mean: np.ndarray, *sets: np.ndarray) -> tuple[np.ndarray, ...]:
