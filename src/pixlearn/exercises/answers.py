@@ -4,6 +4,7 @@ import ast
 import importlib
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,18 +19,16 @@ from pixlearn.exercises.result import Result
 SIZE_LIMIT = 1_000_000  # bytes in one answer
 
 
-def write_starters(folder: Path, exercises: Mapping[str, Exercise] = EXERCISES) -> list[Path]:
+def write_starters(folder: Path, exercises: Mapping[str, Exercise]) -> list[Path]:
     """Write the starters that `folder` lacks, and return their paths."""
     folder.mkdir(parents=True, exist_ok=True)
     written = []
     for name, exercise in exercises.items():
         path = folder / f"{name}.py"
-        try:
-            with path.open("x", encoding="utf-8") as file:  # "x" cannot overwrite
-                file.write(exercise.starter_file)
-        except FileExistsError:
-            continue
-        written.append(path)
+        # The mode "x" cannot overwrite.
+        with suppress(FileExistsError), path.open("x", encoding="utf-8") as file:
+            file.write(exercise.starter_file)
+            written.append(path)
     return written
 
 

@@ -54,7 +54,7 @@ def _stand_in(exercise: Exercise, own_file: Path) -> ModuleType:
 
 @contextmanager
 def importing_from(
-    folder: Path, may_use: Collection[str], stand_ins: Collection[Exercise] = ()
+    folder: Path, may_use: Collection[str], stand_ins: Collection[Exercise]
 ) -> Iterator[None]:
     """Import from `folder` as a script in it would, and leave no trace in it or in Python.
 

@@ -68,7 +68,7 @@ class Assignment:
     seconds: float
 
 
-def find_students(folder: Path, ignore: Collection[Path] = ()) -> tuple[dict[str, Path], list[str]]:
+def find_students(folder: Path, ignore: Collection[Path]) -> tuple[dict[str, Path], list[str]]:
     """Each student's hand-in by name, and the names of the files that are no hand-in."""
     ignored = {path.resolve() for path in ignore}
     handins, others = [], []

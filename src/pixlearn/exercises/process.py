@@ -36,7 +36,7 @@ class CheckingProcess:
     def __init__(
         self,
         seconds: float,
-        homework: Path | None = None,
+        homework: Path | None,
         load_data: Callable[[], Dataset] | None = None,
         *,
         one_of_many: bool = False,
