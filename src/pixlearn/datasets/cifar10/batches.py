@@ -26,10 +26,6 @@ type Keep = Callable[[str, int, np.ndarray], None]
 """Takes a batch's name, a position in it, and the (n, 3073) records that start there."""
 
 
-class BadCopyError(OSError):
-    """A copy of CIFAR-10 is incomplete or damaged."""
-
-
 def read_batch(name: str, stream: IO[bytes], keep: Keep) -> None:
     """Pass a batch to `keep`, a run of records at a time. They are genuine only if this returns."""
     digest = hashlib.sha256()
@@ -37,22 +33,17 @@ def read_batch(name: str, stream: IO[bytes], keep: Keep) -> None:
         size = min(_RUN, RECORDS - start) * RECORD_BYTES
         run = stream.read(size)
         if len(run) < size:
-            raise BadCopyError(f"{name} is cut short")
+            raise OSError(f"{name} is cut short")
         digest.update(run)
         keep(name, start, np.frombuffer(run, np.uint8).reshape(-1, RECORD_BYTES))
     if stream.read(1) or digest.hexdigest() != DIGESTS[name]:
-        raise BadCopyError(f"{name} is damaged: its SHA-256 is not that of CIFAR-10")
-
-
-def as_batch(labels: np.ndarray, planes: np.ndarray) -> bytes:
-    """Join (N,) labels and (N, 3072) colour planes, both of bytes, into records."""
-    return np.column_stack([labels, planes]).tobytes()
+        raise OSError(f"{name} is damaged: its SHA-256 is not that of CIFAR-10")
 
 
 def identify(batch: bytes) -> str:
-    """Return the name of the batch that these records are."""
+    """Return the name of the batch that these records are, by their SHA-256."""
     digest = hashlib.sha256(batch).hexdigest()
     for name, expected in DIGESTS.items():
         if digest == expected:
             return name
-    raise BadCopyError(f"a block of {RECORDS:,} images is none of CIFAR-10's batches")
+    raise OSError(f"a block of {RECORDS:,} images is none of CIFAR-10's batches")

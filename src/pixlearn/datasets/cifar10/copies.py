@@ -11,7 +11,7 @@ from typing import IO, Any
 import numpy as np
 
 from pixlearn.datasets.cifar10 import batches
-from pixlearn.datasets.cifar10.batches import BadCopyError, Keep
+from pixlearn.datasets.cifar10.batches import Keep
 
 BINARY_FOLDER = "cifar-10-batches-bin"
 NAMES = (BINARY_FOLDER, "cifar-10-batches-py", "cifar-10-binary.tar.gz", "cifar-10-python.tar.gz")
@@ -44,7 +44,7 @@ def _read_folder(folder: Path, keep: Keep) -> None:
     def read(name: str) -> None:
         file = _batch_file(folder, name)
         if file is None:
-            raise BadCopyError(f"{name} is missing")
+            raise OSError(f"{name} is missing")
         with file.open("rb") as stream:
             _read_file(file.name, stream, keep)
 
@@ -59,15 +59,15 @@ def _read_archive(file: Path, keep: Keep) -> None:
         with tarfile.open(file) as archive:
             for member in archive:
                 if member.size > _LARGEST_MEMBER:
-                    raise BadCopyError(f"{member.name} is far larger than a batch of CIFAR-10")
+                    raise OSError(f"{member.name} is far larger than a batch of CIFAR-10")
                 path = PurePosixPath(member.name)
                 if path.stem in missing and member.isfile():
                     _read_file(path.name, archive.extractfile(member), keep)  # type: ignore[arg-type]
                     missing.remove(path.stem)
     except (tarfile.TarError, EOFError, zlib.error) as error:
-        raise BadCopyError("not a complete .tar.gz archive") from error
+        raise OSError("not a complete .tar.gz archive") from error
     if missing:
-        raise BadCopyError(f"{min(missing)} is missing")
+        raise OSError(f"{min(missing)} is missing")
 
 
 def _read_file(filename: str, stream: IO[bytes], keep: Keep) -> None:
@@ -99,6 +99,6 @@ def _unpickle(name: str, stream: IO[bytes]) -> bytes:
         batch = _InertUnpickler(stream, encoding="bytes").load()
         _version, shape, _dtype, by_column, pixels = batch[b"data"].state
         planes = np.frombuffer(pixels, np.uint8).reshape(shape, order="F" if by_column else "C")
-        return batches.as_batch(np.array(batch[b"labels"], np.uint8), planes)
+        return np.column_stack([np.array(batch[b"labels"], np.uint8), planes]).tobytes()
     except Exception as error:  # a damaged pickle can raise nearly anything
-        raise BadCopyError(f"{name} is not a pickled batch of CIFAR-10") from error
+        raise OSError(f"{name} is not a pickled batch of CIFAR-10") from error

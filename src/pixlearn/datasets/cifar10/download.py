@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pixlearn.datasets.cifar10 import batches
-from pixlearn.datasets.cifar10.batches import BadCopyError, Keep
+from pixlearn.datasets.cifar10.batches import Keep
 from pixlearn.datasets.cifar10.copies import read_copy
 
 if TYPE_CHECKING:
@@ -64,10 +64,10 @@ def read_parquet(files: list[Path], keep: Keep) -> None:
         for block in batched(_read_records(file), batches.RECORDS):
             batch = b"".join(block)
             name = batches.identify(batch)
-            batches.read_batch(name, io.BytesIO(batch), keep)
+            keep(name, 0, np.frombuffer(batch, np.uint8).reshape(-1, batches.RECORD_BYTES))
             missing.discard(name)
     if missing:
-        raise BadCopyError(f"{min(missing)} is missing")
+        raise OSError(f"{min(missing)} is missing")
 
 
 def _read_records(file: Path) -> Iterator[bytes]:
@@ -83,7 +83,7 @@ def _read_records(file: Path) -> Iterator[bytes]:
     except (GeneratorExit, KeyboardInterrupt):
         raise
     except BaseException as error:  # the reader reports a damaged file by a Rust panic
-        raise BadCopyError(f"{file.name} is not a table of CIFAR-10's images") from error
+        raise OSError(f"{file.name} is not a table of CIFAR-10's images") from error
 
 
 SOURCES = (
