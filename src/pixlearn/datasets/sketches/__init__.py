@@ -7,7 +7,7 @@ import numpy as np
 from pixlearn._support.validation import check_count, check_number, check_option
 from pixlearn.datasets.dataset import Dataset
 from pixlearn.datasets.sketches import animals, scenes, vehicles
-from pixlearn.datasets.sketches.palette import COLORS, mix_palette
+from pixlearn.datasets.sketches.palette import BACKGROUNDS, COLORS, mix_palette
 from pixlearn.datasets.sketches.render import Drawing, render
 
 
@@ -37,15 +37,7 @@ _SUBJECTS = {
     "ship": _Subject(vehicles.ship, "sea", "red navy black teal brown", "red yellow orange"),
     "truck": _Subject(vehicles.truck, "road", "red blue green orange", "white cream grey yellow"),
 }
-_SCENES = {
-    scene.__name__: scene
-    for scene in (
-        *(scenes.forest, scenes.meadow, scenes.pond, scenes.road),
-        *(scenes.room, scenes.sea, scenes.sky),
-    )
-}
 CLASS_NAMES = tuple(_SUBJECTS)
-BACKGROUNDS = tuple(_SCENES)
 
 
 @dataclass(frozen=True)
@@ -165,7 +157,7 @@ def _sketch(
         places = subject.backgrounds.split() if usual < dials.context else list(BACKGROUNDS)
         background = _pick(places, place)
     palette = mix_palette(rng, background, color, _pick(subject.trims.split(), trim))
-    return render(rng, subject.figure, _SCENES[background], palette, flip=facing == "left")
+    return render(rng, subject.figure, getattr(scenes, background), palette, flip=facing == "left")
 
 
 def _pick(choices: list[str], chance: float) -> str:

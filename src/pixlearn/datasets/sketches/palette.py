@@ -33,6 +33,7 @@ _SCENES = {
     "sea": ("b2defa ffffff 7fa891 2f8fcf a5dcf5", "e6d8d2 fff4ea 8690a3 2a5d94 7fa9cf"),
     "sky": ("5fa9ea e4f1fc ffffff ffffff ffffff", "bcd7ee fafcff ffffff ffffff ffffff"),
 }
+BACKGROUNDS = tuple(_SCENES)  # each is drawn by the function of that name in `scenes.py`
 _FIXED = "1e1c22 fafaf7 b9bec6 a8d8ee f9b92e ee8394"  # INK to PINK
 
 
