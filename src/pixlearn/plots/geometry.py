@@ -12,7 +12,7 @@ from pixlearn.image_model import as_pictures
 from pixlearn.plots.drawing.annotations import note
 from pixlearn.plots.drawing.images import draw_image
 from pixlearn.plots.drawing.output import figure, show
-from pixlearn.plots.drawing.plane import frame_plane
+from pixlearn.plots.drawing.plane import draw_zero_line, frame_plane
 from pixlearn.plots.drawing.style import (
     BLUE,
     COLORS,
@@ -142,7 +142,7 @@ def moving_lines(panels: Mapping[str, Sequence[tuple[Sequence[float], float]]]) 
         ax.axvline(0, color=GRID, linewidth=0.8)
         for i, (weights, bias) in enumerate(lines):
             normal = np.array(weights, dtype=float)
-            foot = _draw_zero_line(ax, normal, bias, COLORS[i], style=("-", "--", ":")[i])
+            foot = draw_zero_line(ax, normal, bias, COLORS[i], style=("-", "--", ":")[i])
             _draw_arrow(ax, foot, foot + normal, COLORS[i], layer=5 - i)
     show(fig)
 
@@ -181,7 +181,7 @@ def zero_lines(models: Mapping[str, Model], points: np.ndarray, names: Sequence[
     for ax, (title, model) in zip(axes, models.items(), strict=True):
         _draw_regions(ax, model, limit, title)
         for normal, bias, color in zip(*model, COLORS, strict=False):
-            foot = _draw_zero_line(ax, normal, bias, color, style="--")
+            foot = draw_zero_line(ax, normal, bias, color, style="--")
             start = foot + 0.4 * limit * _unit(normal[::-1] * [-1, 1])
             _draw_arrow(ax, start, start + 0.2 * limit * _unit(normal), color)
     fig.legend(axes[0].patches, names, loc="outside lower center", ncols=len(names))
@@ -251,17 +251,6 @@ def _draw_regions(ax: Axes, model: Model, limit: float, title: str) -> None:
     for c, color in enumerate(COLORS[: len(model[1])]):
         corners = _region(model, c, limit)
         ax.add_patch(Polygon(corners, facecolor=(color, 0.2), edgecolor=INK, linewidth=1.2))
-
-
-def _draw_zero_line(
-    ax: Axes, normal: np.ndarray, bias: float, color: str, *, style: str
-) -> np.ndarray:
-    """Draw the line on which a score is zero, and return its nearest point to the origin."""
-    foot = -bias * normal / (normal @ normal)
-    along = 100 * _unit(normal[::-1] * [-1, 1])
-    ends = np.array([foot - along, foot + along])
-    ax.plot(*ends.T, color=color, linestyle=style, linewidth=1.8, scalex=False, scaley=False)
-    return foot
 
 
 def _draw_arrow(

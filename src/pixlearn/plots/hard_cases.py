@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from scipy.spatial import ConvexHull
 
 from pixlearn.datasets.toys import Points
@@ -22,10 +21,11 @@ def cases(named: Mapping[str, Points]) -> None:
     """Show each named set of labelled points."""
     fig, axes = figure(1, len(named), height=2.65)
     for ax, (name, case) in zip(axes, named.items(), strict=True):
-        frame_plane(ax, name, ticks=True)
+        frame_plane(ax, name)
         ax.set(xticks=[-2, 0, 2], yticks=[-2, 0, 2])
         draw_points(ax, *case, CLASS_NAMES, size=14)
-    _add_key(fig)
+    handles, names = axes[0].get_legend_handles_labels()
+    fig.legend(handles, names, loc="outside lower center", ncols=2, markerscale=1.7)
     show(fig)
 
 
@@ -116,8 +116,3 @@ def two_layers(hidden: Rule, weights: np.ndarray, names: Sequence[str], case: Po
 def _draw_line(ax: Axes, line: np.ndarray) -> None:
     """Shade the two sides of the line (w₁, w₂, b)."""
     draw_regions(ax, lambda points: (points @ line[:2] + line[2] > 0).astype(int))
-
-
-def _add_key(fig: Figure) -> None:
-    handles, names = fig.axes[0].get_legend_handles_labels()
-    fig.legend(handles, names, loc="outside lower center", ncols=2, markerscale=1.7)

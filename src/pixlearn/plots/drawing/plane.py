@@ -9,12 +9,11 @@ from matplotlib.axes import Axes
 from pixlearn.plots.drawing.style import COLORS, MARKERS, PAPER
 
 
-def frame_plane(ax: Axes, title: str = "", *, limit: float = 3, ticks: bool = False) -> None:
+def frame_plane(ax: Axes, title: str = "", *, limit: float = 3) -> None:
     """Make `ax` a framed square that runs from -limit to limit both ways."""
     ax.set(xlim=(-limit, limit), ylim=(-limit, limit), aspect="equal", title=title)
     ax.spines[:].set_visible(True)
-    if not ticks:
-        ax.set(xticks=[], yticks=[])
+    ax.set(xticks=[], yticks=[])
 
 
 def draw_points(
@@ -49,3 +48,14 @@ def draw_regions(
         ax.contourf(x, y, inside, [0.5, 2], colors=[COLORS[label]], alpha=0.2)
         if inside.min() < 0.5 < inside.max():
             ax.contour(x, y, inside, [0.5], colors=[COLORS[label]], linewidths=0.6, alpha=0.7)
+
+
+def draw_zero_line(
+    ax: Axes, normal: np.ndarray, bias: float, color: str, *, style: str = "-", width: float = 1.8
+) -> np.ndarray:
+    """Draw where normal · x + bias is 0, and return the point of it closest to the origin."""
+    foot = -bias * normal / (normal @ normal)
+    along = normal[::-1] * [-1, 1] / np.linalg.norm(normal)
+    ends = np.array([foot - 100 * along, foot + 100 * along])
+    ax.plot(*ends.T, color=color, linestyle=style, linewidth=width, scalex=False, scaley=False)
+    return foot

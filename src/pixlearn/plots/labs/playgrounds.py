@@ -7,7 +7,7 @@ from pixlearn._support.validation import check_option
 from pixlearn.datasets import toys
 from pixlearn.neighbors import KNNClassifier
 from pixlearn.plots.drawing.output import Lab, figure, show
-from pixlearn.plots.drawing.plane import draw_points, draw_regions, frame_plane
+from pixlearn.plots.drawing.plane import draw_points, draw_regions, draw_zero_line, frame_plane
 from pixlearn.plots.drawing.style import COLORS, MUTED
 from pixlearn.two_layer import forward
 
@@ -88,7 +88,7 @@ def _draw_linear(ax: Axes, rows: np.ndarray) -> None:
     frame_plane(ax, "Regions, zero lines and normals", limit=LIMIT)
     draw_regions(ax, lambda x: (x @ weights.T + bias).argmax(axis=1))
     for normal, offset, color in zip(weights, bias, COLORS, strict=False):
-        foot = _draw_zero_line(ax, normal, offset, color, 1.6)
+        foot = draw_zero_line(ax, normal, offset, color, width=1.6)
         ax.annotate(
             "", tuple(foot + normal), tuple(foot), arrowprops={"color": color, "arrowstyle": "-|>"}
         )
@@ -102,16 +102,7 @@ def _draw_network(ax: Axes, first: np.ndarray, second: np.ndarray) -> None:
     frame_plane(ax, f"{len(first)} hidden units, before training", limit=LIMIT)
     draw_regions(ax, predict)
     for row in first:
-        _draw_zero_line(ax, row[:-1], row[-1], MUTED, 0.4)
-
-
-def _draw_zero_line(
-    ax: Axes, normal: np.ndarray, offset: float, color: str, width: float
-) -> np.ndarray:
-    """Draw where normal · x + offset is 0, and return the point of it closest to the origin."""
-    foot = -offset * normal / (normal @ normal)
-    ax.axline(tuple(foot), tuple(foot + normal[::-1] * [-1, 1]), color=color, linewidth=width)
-    return foot
+        draw_zero_line(ax, row[:-1], row[-1], MUTED, width=0.4)
 
 
 def _clouds(per_class: int, *, seed: int) -> np.ndarray:
