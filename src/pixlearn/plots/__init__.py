@@ -6,10 +6,10 @@ The general tools are named here. Figures about one topic have a module each, su
 
 from pixlearn.image_model import as_pictures
 from pixlearn.plots.drawing.bars import accuracy_bars
-from pixlearn.plots.drawing.images import draw_image, draw_numbers, image_grid
+from pixlearn.plots.drawing.images import draw_image, image_grid
 from pixlearn.plots.drawing.maps import image_map
 from pixlearn.plots.drawing.output import figure, show, table
-from pixlearn.plots.drawing.plane import draw_points, draw_regions, frame_plane
+from pixlearn.plots.drawing.plane import draw_points, draw_regions
 from pixlearn.plots.drawing.quick import show_curves, show_images
 from pixlearn.plots.drawing.style import use_style
 
@@ -17,11 +17,9 @@ __all__ = [
     "accuracy_bars",
     "as_pictures",
     "draw_image",
-    "draw_numbers",
     "draw_points",
     "draw_regions",
     "figure",
-    "frame_plane",
     "image_grid",
     "image_map",
     "show",

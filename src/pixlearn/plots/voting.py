@@ -45,17 +45,14 @@ def ballots(points: np.ndarray, labels: np.ndarray, query: np.ndarray, ks: Seque
     show(fig)
 
 
-def regions(train: Points, ks: Sequence[int], metrics: Sequence[str] = ("l2",)) -> None:
-    """Show kNN's decision regions, with a column for each k and a row for each metric."""
+def regions(train: Points, ks: Sequence[int]) -> None:
+    """Show kNN's decision regions for each k."""
     side = min(WIDTH / len(ks), 2.6)  # of one panel, in inches
-    fig, rows = figure(len(metrics), len(ks), height=0.3 + side * len(metrics), squeeze=False)
-    for axes, metric in zip(rows, metrics, strict=True):
-        for ax, k in zip(axes, ks, strict=True):
-            frame_plane(ax, f"k = {k}" if metric == metrics[0] else "")
-            draw_regions(ax, KNNClassifier(k, metric=metric).fit(*train).predict, resolution=150)
-            draw_points(ax, *train, size=8 * side)
-        if len(metrics) > 1:
-            axes[0].set_ylabel(f"{metric.upper()} distance", color=INK, size=SMALL, weight=600)
+    fig, axes = figure(1, len(ks), height=0.3 + side, squeeze=False)
+    for ax, k in zip(axes[0], ks, strict=True):
+        frame_plane(ax, f"k = {k}")
+        draw_regions(ax, KNNClassifier(k).fit(*train).predict, resolution=150)
+        draw_points(ax, *train, size=8 * side)
     show(fig)
 
 
@@ -113,5 +110,5 @@ def tie_winners(winners: Mapping[str, np.ndarray], class_names: Sequence[str]) -
         ax.set(title=f"Ties to the {ties}", xticks=[], ylim=(len(names) - 0.4, -0.6))
         ax.margins(x=0.22)
         ax.spines["bottom"].set_visible(False)
-        ax.tick_params("y", length=0, labelsize=SMALL, labelcolor=INK)
+        ax.tick_params("y", length=0, labelcolor=INK)
     show(fig)
