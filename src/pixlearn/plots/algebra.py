@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Rectangle
-from matplotlib.ticker import PercentFormatter
 
+from pixlearn.plots.drawing.annotations import signed
 from pixlearn.plots.drawing.output import figure, show
 from pixlearn.plots.drawing.style import (
     BAD,
@@ -34,7 +34,7 @@ def shapes(image: np.ndarray, scores: np.ndarray, names: Sequence[str]) -> None:
     middle = top + classes * step / 2
     for row, name in enumerate(names):
         y, color = top + row * step, BLUE if row == scores.argmax() else MUTED
-        score = _signed(scores[row], ".2f")
+        score = signed(scores[row], ".2f")
         for left, width, text in ((0.05, 2.0, ""), (3.5, 0.3, ""), (4.35, 0.62, score)):
             _box(ax, left, y, width, step, color, text, size=SMALL)
         _label(ax, 5.04, y + step / 2, name, color=color, size=SMALL, ha="left")
@@ -75,9 +75,9 @@ def worked_product(
         y = top + row * side
         _label(ax, 0.44, y + side / 2, name, color=color, weight=600, ha="right")
         for column, weight in enumerate(weights[row]):
-            _box(ax, 0.52 + column * side, y, side, side, color, _signed(weight))
-        _box(ax, 3.9, y, 0.55, side, color, _signed(bias[row]))
-        _box(ax, 5.05, y, 0.8, side, color, _signed(scores[row]), weight=600)
+            _box(ax, 0.52 + column * side, y, side, side, color, signed(weight))
+        _box(ax, 3.9, y, 0.55, side, color, signed(bias[row]))
+        _box(ax, 5.05, y, 0.8, side, color, signed(scores[row]), weight=600)
 
         terms = [f"{w:g} × {value}" for w, value in zip(weights[row], x, strict=True)]
         total = "  +  ".join([*terms, f"{bias[row]:g}"]).replace("+  -", "−  ")
@@ -85,7 +85,7 @@ def worked_product(
         _label(ax, 0.44, line, name, color=color, weight=600, ha="right")
         _label(ax, 4.55, line, total, ha="right")
         _label(ax, 4.75, line, "=")
-        _label(ax, 5.45, line, _signed(scores[row]), color=color, weight=600)
+        _label(ax, 5.45, line, signed(scores[row]), color=color, weight=600)
     for left, sign in ((2.6, "×"), (3.58, "+"), (4.75, "=")):
         _label(ax, left, top + 1.5 * side, sign, size=18)
     titles = "Weights $W$", "Pixels $x$", "Bias $b$", "Scores $s$"
@@ -109,7 +109,7 @@ def score_table(
         _label(ax, left + 0.45, 0.16, names[label], weight=600)
         for row, score in enumerate(scores[i]):
             ax.add_patch(Rectangle((left, top + row * step), 0.9, step, facecolor=shades[i, row]))
-            _label(ax, left + 0.68, top + (row + 0.5) * step, _signed(score, ".2f"), ha="right")
+            _label(ax, left + 0.68, top + (row + 0.5) * step, signed(score, ".2f"), ha="right")
         ax.add_patch(Rectangle((left, top + best * step), 0.9, step, fill=False, linewidth=1.6))
         text, ink = ("✓ right", GOOD) if best == label else ("✗ wrong", BAD)
         _label(ax, left + 0.94, top + (best + 0.5) * step, text, color=ink, ha="left")
@@ -125,13 +125,13 @@ def bias_trick(weights: np.ndarray, x: np.ndarray, bias: np.ndarray) -> None:
     extended, left = np.column_stack([weights, bias]), 0.4
     for (row, column), value in np.ndenumerate(extended):
         color = ORANGE if column == len(x) else BLUE
-        _box(ax, left + column * side, top + row * side, side, side, color, _signed(value))
+        _box(ax, left + column * side, top + row * side, side, side, color, signed(value))
     for row, value in enumerate(x):
         _pixel(ax, 3.35, top + row * side, side, value)
     _box(ax, 3.35, top + len(x) * side, side, side, ORANGE, "1", weight=600)
     _label(ax, 3.9, top + (len(x) + 0.5) * side, "always 1", color=ORANGE, ha="left")
     for row, score in enumerate(extended @ np.append(x, 1)):
-        _box(ax, 4.6, top + row * side, 0.8, side, MUTED, _signed(score), weight=600)
+        _box(ax, 4.6, top + row * side, 0.8, side, MUTED, signed(score), weight=600)
     for at, sign in ((3.0, "×"), (4.2, "=")):
         _label(ax, at, top + len(weights) * side / 2, sign, size=18)
     _label(ax, left + len(x) * side / 2, 0.2, "$W$", color=BLUE, size=14)
@@ -160,7 +160,7 @@ def dimming(
             ax.plot(levels, scores[:, names.index(name)], color=color, marker=marker, label=name)
         ax.set(title=title, xlim=(-0.16, 1.16), xticks=levels)
         ax.tick_params("x", labelbottom=True)
-        ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        ax.xaxis.set_major_formatter("{x:.0%}")
         for level, best in zip(levels, scores.argmax(axis=1), strict=True):
             strip.imshow(level * image / 255, extent=(level - 0.14, level + 0.14, 0, 0.28))
             tie = np.ptp(level * sums + offset) == 0
@@ -230,7 +230,3 @@ def _layer(ax: Axes, x: float, middle: float, height: float, *, is_full: bool) -
 
 def _arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float]) -> None:
     ax.add_patch(FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=11, color=MUTED))
-
-
-def _signed(value: float, style: str = "g") -> str:
-    return format(value, style).replace("-", "−")

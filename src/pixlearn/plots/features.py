@@ -5,13 +5,12 @@ from pathlib import Path
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import PercentFormatter
 from PIL import Image, ImageOps
 
 from pixlearn.features import COLOR_LEVELS, color_histogram
 from pixlearn.plots.drawing.images import draw_image
 from pixlearn.plots.drawing.output import figure, show
-from pixlearn.plots.drawing.style import AMOUNT, BLUE, GRID, INK, MUTED, PANEL, PURPLE
+from pixlearn.plots.drawing.style import AMOUNT, BLUE, INK, MUTED, PANEL, PURPLE
 
 
 def preparation(path: Path, prepared: np.ndarray) -> None:
@@ -91,7 +90,7 @@ def color_counts(images: dict[str, np.ndarray]) -> None:
         colors = (levels + 0.5) / COLOR_LEVELS
         right.bar(range(len(present)), row[present], color=colors, edgecolor=MUTED, linewidth=0.6)
         right.set(xticks=[], ylabel="Pixels", ylim=(0, 1.05 * shares.max()))
-        right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        right.grid(axis="y", color=GRID)
+        right.yaxis.set_major_formatter("{x:.0%}")
+        right.grid(axis="y")
     axes[-1, 1].set_xlabel(f"Colours that occur: {len(present)} of the {shares.shape[1]}")
     show(fig)

@@ -116,7 +116,7 @@ def verdicts(
             ax.plot(x, y, color=HIGHLIGHT, linewidth=1.6, path_effects=OUTLINED)
         mark, ink = ("✓", GOOD) if (face is not None) == (name in cats) else ("✗", BAD)
         text = f"{mark} {'no cat' if face is None else 'cat'}"
-        ax.text(0.5, -0.04, text, color=ink, size=13, ha="center", va="top", transform=ax.transAxes)
+        ax.text(0.5, -0.04, text, color=ink, ha="center", va="top", transform=ax.transAxes)
     show(fig)
 
 

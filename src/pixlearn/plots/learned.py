@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
 
 from pixlearn.datasets.dataset import Examples
 from pixlearn.plots.drawing.images import draw_image, image_grid
@@ -33,7 +32,7 @@ def network_steps(photo: np.ndarray) -> None:
     previous = None
     for height, text, outline in steps:
         box = {"boxstyle": "round,pad=0.5", "facecolor": PANEL, "edgecolor": outline}
-        step = right.text(0.6, height, text, color=INK, ha="center", va="center", bbox=box)
+        step = right.text(0.6, height, text, ha="center", va="center", bbox=box)
         start, frame = ((0.5, 0), previous) if previous else ((0, height), "data")
         end = (0.5, 1) if previous else (0, 0.5)
         right.annotate("", end, start, xycoords=step, textcoords=frame, arrowprops=arrow)
@@ -83,7 +82,7 @@ def label_curves(counts: Sequence[int], curves: Mapping[str, Sequence[float]]) -
     for (name, accuracies), color, marker in zip(curves.items(), COLORS, MARKERS, strict=False):
         ax.plot(counts, accuracies, color=color, marker=marker, label=name)
     ax.set(xlabel="Labelled images", ylabel="Validation accuracy", xticks=counts, ylim=(0, 1.03))
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.yaxis.set_major_formatter("{x:.0%}")
     ax.grid(axis="y")
     fig.legend(loc="outside upper center", ncols=len(curves))
     show(fig)

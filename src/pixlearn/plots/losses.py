@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
 
 from pixlearn.losses import hinge_loss, softmax, softmax_loss
 from pixlearn.metrics import accuracy_interval
-from pixlearn.plots.drawing.annotations import note, percent_axis
+from pixlearn.plots.drawing.annotations import note, percent_axis, signed
 from pixlearn.plots.drawing.images import draw_numbers
 from pixlearn.plots.drawing.output import figure, show
 from pixlearn.plots.drawing.plane import draw_points, frame_plane
@@ -104,7 +103,7 @@ def worked_hinge(scores: np.ndarray, labels: np.ndarray, names: Sequence[str]) -
         ax.axhline(limit, color=MUTED, linestyle="--", linewidth=1)
         for column, score in enumerate(row):
             ax.plot(column, score, MARKERS[column], color=COLORS[column], markersize=9, zorder=3)
-            note(ax, _signed(score, ".1f"), (column, score), (-8, 0), COLORS[column])
+            note(ax, signed(score, ".1f"), (column, score), (-8, 0), COLORS[column])
             if column != label and score > limit:
                 ax.plot([column] * 2, [limit, score], color=BAD, lw=3, solid_capstyle="butt")
                 note(ax, f"+{score - limit:.1f}", (column, (score + limit) / 2), (8, 0), BAD)
@@ -183,11 +182,11 @@ def softmax_steps(scores: np.ndarray, label: int, names: Sequence[str]) -> None:
     def box(column: int, row: int, text: str) -> None:
         fill = f"{COLORS[row]}38"
         ax.barh(row, 0.56, 0.9, column - 0.28, color=fill, linewidth=1.4 * (row == label), ec=INK)
-        ax.text(column, row, text, size=13, ha="center", va="center_baseline")
+        ax.text(column, row, text, ha="center", va="center_baseline")
 
     for column, (title, values, style, remark) in enumerate(stages):
         for row, value in enumerate(values):
-            box(column, row, _signed(value, style))
+            box(column, row, signed(value, style))
         ax.text(column, -0.7, title, ha="center", weight=600)
         ax.text(column, 2.7, remark, color=MUTED, ha="center", va="top")
     box(3, label, f"{-np.log(probabilities[label]):.2f}")
@@ -248,12 +247,8 @@ def calibration(probabilities: Mapping[str, np.ndarray], labels: np.ndarray) -> 
         ax.set(title=name, xlim=(0, 1), ylim=(0, 1), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
         ax.set_aspect("equal")
         for axis in (ax.xaxis, ax.yaxis):
-            axis.set_major_formatter(PercentFormatter(1))
+            axis.set_major_formatter("{x:.0%}")
     axes[0].text(0.97, 0.05, "too sure", size=SMALL, color=MUTED, ha="right")
     axes[0].set_ylabel("Accuracy")
     fig.supxlabel("Probability given to the answer", color=MUTED, size=13)
     show(fig)
-
-
-def _signed(value: float, style: str) -> str:
-    return format(value, style).replace("-", "−")

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import StrMethodFormatter
 
 from pixlearn.datasets.dataset import Examples
 from pixlearn.distances import difference, l1_distance, l2_distance
@@ -75,6 +74,6 @@ def cost_curves(sizes: Sequence[int], fit: Sequence[float], predict: Sequence[fl
     ax.set(
         xlabel="Training images, N", ylabel="Milliseconds", xlim=0, ylim=(0, 1150 * max(predict))
     )
-    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.xaxis.set_major_formatter("{x:,.0f}")
     ax.grid(axis="y")
     show(fig)

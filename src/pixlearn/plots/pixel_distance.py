@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from itertools import product
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
 
 from pixlearn.distances import difference, l2_distance
 from pixlearn.plots.drawing.images import draw_image, image_grid
@@ -78,5 +77,5 @@ def concentration(random: Mapping[str, np.ndarray], images: Mapping[str, np.ndar
         ax.set(xlim=(-0.2, 2.2), ylim=(0, 1.05), yticks=[])
         ax.spines["left"].set_visible(False)
     axes[-1].set_xlabel("Distance, as a share of the mean distance")
-    axes[-1].xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes[-1].xaxis.set_major_formatter("{x:.0%}")
     show(fig)

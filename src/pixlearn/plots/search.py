@@ -3,12 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from matplotlib.ticker import NullLocator, PercentFormatter, StrMethodFormatter
 
 from pixlearn.distances import l1_distance
 from pixlearn.plots.drawing.images import draw_image, draw_numbers
 from pixlearn.plots.drawing.output import figure, show
-from pixlearn.plots.drawing.style import BLUE, GREEN, GRID, INK, MUTED, ORANGE, PANEL, SKY, SMALL
+from pixlearn.plots.drawing.style import BLUE, GREEN, GRID, INK, MUTED, ORANGE, PANEL, SKY
 
 type BlockSums = Callable[[np.ndarray, int], np.ndarray]
 
@@ -96,8 +95,8 @@ def work_by_block(costs: Mapping[int, tuple[float, float]], width: int) -> None:
     )
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderpad=0, borderaxespad=0.2)
     ax.set(xlabel="Subtractions per pair of images", xlim=(0, 1.1 * width))
-    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    ax.tick_params("y", length=0, labelsize=SMALL, labelcolor=INK)
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.tick_params("y", length=0, labelcolor=INK)
     ax.invert_yaxis()
     show(fig)
 
@@ -122,7 +121,7 @@ def projection() -> None:
         ("lower bound", feet, BLUE, "o", (0, -32)),
     ):
         ax.plot(*line.T, color=color, marker=marker, markersize=7, linewidth=3)
-        style = {"textcoords": "offset points", "color": color, "weight": 600, "size": 13}
+        style = {"textcoords": "offset points", "color": color, "weight": 600}
         ax.annotate(name, line.mean(axis=0), shift, ha="center" if shift[0] else "left", **style)
     ax.annotate("the line", 5 * along, (0, 6), textcoords="offset points", color=MUTED, ha="right")
     ax.set(aspect="equal", xlim=(-5, 5), ylim=(-1.8, 2.3))
@@ -149,8 +148,8 @@ def skipped_bars(shares: Mapping[str, float]) -> None:
             f"{share:.1%}", (1, name), (42, 0), textcoords="offset points", ha="right", va="center"
         )
     ax.set(xlabel="Share of distances skipped", xlim=(0, 1))
-    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.tick_params("y", length=0, labelsize=SMALL, labelcolor=INK)
+    ax.xaxis.set_major_formatter("{x:.0%}")
+    ax.tick_params("y", length=0, labelcolor=INK)
     ax.invert_yaxis()
     show(fig)
 
@@ -159,13 +158,13 @@ def shortlist_curves(
     sizes: Sequence[int], recalls: Sequence[float], accuracies: Sequence[float], exact: float
 ) -> None:
     """Show recall and accuracy against the number of candidates that are measured."""
-    fig, ax = figure(height=3.2)
+    fig, ax = figure()
     ax.plot(sizes, recalls, color=BLUE, marker="o", markersize=6, label="Recall")
     ax.plot(sizes, accuracies, color=GREEN, marker="^", markersize=6, label="Accuracy")
     ax.axhline(exact, color=MUTED, linestyle="--", linewidth=1, label="Accuracy of exact search")
     fig.legend(loc="outside upper center", ncols=3, columnspacing=1.2)
     ax.set(xlabel="Candidates measured", xscale="log", ylim=(0, 1.06))
     ax.set_xticks(sizes, [str(size) for size in sizes])
-    ax.xaxis.set_minor_locator(NullLocator())
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.minorticks_off()
+    ax.yaxis.set_major_formatter("{x:.0%}")
     show(fig)

@@ -28,7 +28,7 @@ def slices(images: np.ndarray, labels: np.ndarray) -> None:
 
 def derivative() -> None:
     """Show w² near w = 3, with the slope over a step of 1 and the derivative."""
-    fig, ax = figure(height=3.2)
+    fig, ax = figure()
     w, ends = np.linspace(1, 4.8), np.array([1.9, 4.8])
     ax.plot(w, w**2, color=BLUE)
     ax.plot(ends, 9 + 7 * (ends - 3), "--", color=ORANGE, linewidth=1.5)

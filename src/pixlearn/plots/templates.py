@@ -130,7 +130,7 @@ def _draw_verdict(
     predicted = scores.argmax(axis=1)
     share, left = float(np.mean(predicted == label)), x - width / 2
     ax.barh([y, y], [width, share * width], height=0.15, left=left, color=[GRID, BLUE])
-    ax.text(x, y - 0.15, f"{share:.0%}", size=13, weight=600, ha="center")
+    ax.text(x, y - 0.15, f"{share:.0%}", weight=600, ha="center")
     notes = [f"score {scores[:, label].mean():.1f}".replace("-", "−")]
     if (usual := int(np.bincount(predicted).argmax())) != label:
         notes.append(f"→ {names[usual]}")

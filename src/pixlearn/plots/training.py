@@ -7,7 +7,7 @@ from matplotlib.patches import Rectangle
 
 from pixlearn.plots.drawing.annotations import note
 from pixlearn.plots.drawing.output import figure, show
-from pixlearn.plots.drawing.style import AMOUNT, BLUE, COLORS, GRID, INK, MUTED, ORANGE
+from pixlearn.plots.drawing.style import AMOUNT, BLUE, COLORS, INK, MUTED, ORANGE
 
 
 def race(guesses: Sequence[float], descent: Sequence[float]) -> None:
@@ -93,7 +93,7 @@ def confusion(counts: np.ndarray, names: Sequence[str]) -> None:
         ax.add_patch(Rectangle((index - 0.5, index - 0.5), 1, 1, fill=False, clip_on=False))
     ax.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
     ax.set_yticks(range(len(names)), names)
-    ax.tick_params(length=0, labelcolor=INK, labelsize=12)
+    ax.tick_params(length=0, labelcolor=INK)
     ax.set(xlabel="Predicted class", ylabel="True class")
-    ax.spines[:].set(visible=True, color=GRID)
+    ax.spines[:].set_visible(True)
     show(fig)

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
-from matplotlib.ticker import PercentFormatter
 
 from pixlearn.datasets.dataset import Dataset
 from pixlearn.plots.drawing.images import image_grid
@@ -70,7 +69,7 @@ def color_rules(rules: Mapping[tuple[int, ...], int], step: int, names: Sequence
             ax.text(shown + 0.1, label, f"and {len(boxes) - shown} more", color=MUTED, va="center")
     ax.set_yticks(range(len(names)), names)
     ax.set(xlim=(0, shown + 2.8), ylim=(len(names) - 0.5, -0.5), xticks=[], frame_on=False)
-    ax.tick_params("y", length=0, pad=8, labelsize=SMALL, labelcolor=INK)
+    ax.tick_params("y", length=0, pad=8, labelcolor=INK)
     show(fig)
 
 
@@ -84,7 +83,7 @@ def repeated_tests(shares: np.ndarray, intervals: np.ndarray, overall: float) ->
     ax.axhline(overall, color=INK, linewidth=1, linestyle="--")
     ax.text(1.01, overall, "all\nimages", va="center", transform=ax.get_yaxis_transform())
     ax.set(xlabel="Small set number", ylabel="Accuracy", xlim=(0, len(shares) + 1))
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.yaxis.set_major_formatter("{x:.0%}")
     show(fig)
 
 

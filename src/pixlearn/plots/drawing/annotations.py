@@ -1,11 +1,8 @@
 """Labels and axis marks that many figures use."""
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
-from pixlearn.plots.drawing.style import INK, PAPER
-
-BACKING = {"facecolor": PAPER, "linewidth": 0, "pad": 1}  # hides a grid line behind a label
+from pixlearn.plots.drawing.style import INK
 
 
 def note(
@@ -16,8 +13,13 @@ def note(
     ax.annotate(text, at, offset, textcoords="offset points", color=color, ha=side, va="center")
 
 
+def signed(value: float, style: str = "g") -> str:
+    """Format a number with a true minus sign."""
+    return format(value, style).replace("-", "−")
+
+
 def percent_axis(ax: Axes) -> None:
     """Mark the vertical axis in whole percentages, with faint rules."""
     ax.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
-    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.yaxis.set_major_formatter("{x:.0%}")
     ax.grid(axis="y")

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
 
 from pixlearn.metrics import accuracy, accuracy_interval
 from pixlearn.plots.drawing.output import figure, show
@@ -30,7 +29,7 @@ def accuracy_bars(
     ax.axvline(chance, color=MUTED, linestyle="--", linewidth=1)
     ax.text(chance, 1.02, "chance", color=MUTED, ha="center", transform=ax.get_xaxis_transform())
     ax.set(xlabel=xlabel, xlim=(0, 1.14 * ax.get_xlim()[1]))
-    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.xaxis.set_major_formatter("{x:.0%}")
     ax.tick_params("y", length=0, labelsize=13, labelcolor=INK)
     ax.invert_yaxis()
     show(fig)
