@@ -261,9 +261,10 @@ def share_skipped(queries, images, k, metric):
     queries = queries.reshape(-1, 3072)
     images = images.reshape(-1, 3072)
     bound = choose_bound(queries, images, k, metric)
+    if bound is None:  # the library chose brute force
+        return 0
     _, _, measured = bounded_search(queries, images, k, metric, bound)
-    pairs = len(queries) * len(images)
-    return max(0, 1 - measured / pairs)  # some are measured twice
+    return 1 - measured / (len(queries) * len(images))
 
 
 large, _ = data.split(validation=300)

@@ -50,6 +50,8 @@ KINDS = {
     "bool": lambda rng, shape: rng.random(shape) < 0.1,
     "signed": lambda rng, shape: rng.integers(-128, 128, shape, np.int8),
     "float32": lambda rng, shape: rng.normal(size=shape).astype(np.float32),
+    "huge float32": lambda rng, shape: rng.normal(size=shape).astype(np.float32) * 1e20,
+    "tiny float32": lambda rng, shape: rng.normal(size=shape).astype(np.float32) * 3e-23,
     "offset": lambda rng, shape: smooth(rng, shape) + 1e13,
     "far clusters": lambda rng, shape: smooth(rng, shape) + rng.choice([-1e9, 1e9], (shape[0], 1)),
     "tiny": lambda rng, shape: rng.normal(size=shape) * 1e-40,
@@ -155,9 +157,22 @@ def test_most_of_cifar10_is_skipped(cifar10, metric):
     np.testing.assert_array_equal(positions[:32], unaided[1])
 
 
-def test_noise_is_not_projected():
-    rows = KINDS["noise"](np.random.default_rng(0), (1300, 1000))
+def test_noise_is_not_summarised():
+    rows = KINDS["noise"](np.random.default_rng(0), (2300, 1000))
     assert exact.choose_bound(rows[:300], rows[300:], 1, "l2").directions is None
+    assert exact.choose_bound(rows[:300], rows[300:], 1, "l1") is None
+
+
+@pytest.mark.parametrize("name", BOUNDS)
+def test_float32_distances_that_differ_by_less_than_its_rounding_are_told_apart(name):
+    metric, make_bound = BOUNDS[name]
+    rng = np.random.default_rng(0)
+    rows = rng.permuted(np.tile(rng.random(3000, np.float32), (400, 1)), axis=1)
+    rows[:, 0] += np.linspace(4e-6, 0, 400, dtype=np.float32)  # the later, the nearer to zero
+    queries = np.zeros((2, 3000), np.float32)
+    found = exact.bounded_search(queries, rows, 3, metric, make_bound(rows))
+    table = cdist(queries, rows, SCIPY[metric])
+    np.testing.assert_allclose(found[0], np.sort(table)[:, :3], rtol=1e-13)
 
 
 def test_working_memory_does_not_grow_with_the_job():

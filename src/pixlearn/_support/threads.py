@@ -9,6 +9,8 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
+import numpy as np
+
 IN_BROWSER = sys.platform == "emscripten"
 _CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 THREADS = 1 if IN_BROWSER else min(int(os.environ.get("NUMBA_NUM_THREADS", _CORES)), 8)
@@ -70,4 +72,10 @@ def one_thread() -> Iterator[None]:
 def _thread_pools() -> Any:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    pools = ThreadpoolController().select(user_api="blas")
+    # OpenBLAS can take three times as long over narrow products until a wide one has been through
+    # its buffer. Each thread has a buffer of its own.
+    square = np.ones((400, 400), np.float32)
+    with pools.limit(limits=1):
+        in_threads(lambda _: square @ square, [slice(None)] * THREADS)
+    return pools

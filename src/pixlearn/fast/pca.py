@@ -37,14 +37,17 @@ def principal_components(
     >>> variances.round(6), np.abs(directions).round(6)
     (array([25.]), array([[0.6, 0.8]]))
     """
-
-    def times_covariance(vectors: np.ndarray) -> np.ndarray:
-        product = centered.T @ (centered @ vectors) / len(centered)
-        return product if diagonal is None else product + diagonal[:, None] * vectors
-
     width = centered.shape[1]
     basis = np.random.default_rng(seed).standard_normal((width, min(width, count)), centered.dtype)
     for _ in range(iterations):
-        basis = np.linalg.qr(times_covariance(basis)).Q
-    variances, rotation = np.linalg.eigh(basis.T @ times_covariance(basis))
+        basis = np.linalg.qr(times_covariance(centered, basis, diagonal)).Q
+    variances, rotation = np.linalg.eigh(basis.T @ times_covariance(centered, basis, diagonal))
     return variances[::-1], rotation.T[::-1] @ basis.T
+
+
+def times_covariance(
+    centered: np.ndarray, vectors: np.ndarray, diagonal: np.ndarray | None = None
+) -> np.ndarray:
+    """Return C times (D, K) `vectors`, with any `diagonal` added to C."""
+    product = centered.T @ (centered @ vectors) / len(centered)
+    return product if diagonal is None else product + diagonal[:, None] * vectors

@@ -17,11 +17,11 @@ time-series databases".
 import numpy as np
 
 from pixlearn.fast.chunks import chunks
-from pixlearn.fast.pca import principal_components
+from pixlearn.fast.pca import principal_components, times_covariance
 from pixlearn.fast.search.jit import compiled
 
 GROUPS = 256
-LEVELS = 2**16 // GROUPS - 1  # steps in one sum, so that the gaps of all groups fit in 16 bits
+LEVELS = 2**15 // 16 - 1  # steps in one group's sum, so that 16 of them add up in an int16
 DIRECTIONS = 96
 RUN = 256  # long float32 sums are done in runs of this length, which limits their rounding
 TINY = 1e-30  # more than float32 can lose by rounding small squares to zero
@@ -50,7 +50,8 @@ class GroupSums:
         # Rounding can widen each group's gap by a step. One more step covers float rounding.
         slack = self.group_of.max() + 2
         bounds = np.empty((len(rows), len(queries)), np.float32)
-        _compare_sums(rows, queries, slack, np.float32(self.step), bounds)
+        totals = queries.sum(axis=1, dtype=np.float32) - np.float32(slack)
+        _compare_sums(rows, queries, totals, np.float32(self.step), bounds)
         return bounds
 
 
@@ -99,11 +100,9 @@ type Bound = GroupSums | Projection
 
 def main_directions(sample: np.ndarray) -> np.ndarray:
     """Return (D, up to DIRECTIONS) perpendicular unit vectors along which the rows vary most."""
-    _, directions = principal_components(_standardize(sample), DIRECTIONS, iterations=1)
-    # The allowance for rounding assumes that they are as orthonormal as float32 can make them,
-    # which one Newton–Schulz step in float64 ensures.
-    v = directions.T.astype(np.float64)
-    return (1.5 * v - v @ (v.T @ v) / 2).astype(np.float32)
+    centered = _standardize(sample)
+    start = centered[:: max(1, len(sample) // DIRECTIONS)][:DIRECTIONS]  # better than random
+    return np.linalg.qr(times_covariance(centered, start.T)).Q
 
 
 def similar_columns(sample: np.ndarray) -> np.ndarray:
@@ -111,26 +110,22 @@ def similar_columns(sample: np.ndarray) -> np.ndarray:
 
     In photographs the groups come out as small patches, without the image's shape being known.
     """
-    if sample.shape[1] <= GROUPS:
-        return np.arange(sample.shape[1])
+    width = sample.shape[1]
+    if width <= GROUPS:
+        return np.arange(width)
     variances, directions = principal_components(_standardize(sample), 32, iterations=1)
     loadings = directions.T * np.sqrt(np.abs(variances))  # alike columns get alike rows
-    groups = [np.arange(sample.shape[1])]
-    while len(groups) < GROUPS:
-        groups = [half for group in groups for half in _halve(group, loadings[group])]
-    group_of = np.empty(sample.shape[1], np.intp)
-    for number, group in enumerate(groups):
-        group_of[group] = number
+    groups = np.resize(np.arange(width), (1, width + -width % GROUPS))  # repeats fill it up
+    while len(groups) < GROUPS:  # halve every group, across its longest axis
+        points = loadings[groups] - loadings[groups].mean(axis=1, keepdims=True)
+        along = points[:, :, :1]
+        for _ in range(5):  # power iteration
+            along = points @ (points.mT @ along) / (np.abs(along).max(1, keepdims=True) + 1e-20)
+        order = np.argsort(along[:, :, 0])
+        groups = np.take_along_axis(groups, order, axis=1).reshape(2 * len(groups), -1)
+    group_of = np.empty(width, np.intp)
+    group_of[groups] = np.arange(GROUPS)[:, None]
     return group_of
-
-
-def _halve(members: np.ndarray, points: np.ndarray) -> list[np.ndarray]:
-    """Split `members` into equal halves, across the longest axis of their `points`."""
-    points = points - points.mean(axis=0)
-    along = points @ points[np.vecdot(points, points).argmax()]
-    for _ in range(2):
-        along = points @ (points.T @ along) / (np.abs(along).max() + 1e-20)
-    return np.array_split(members[np.argsort(along)], 2)
 
 
 @np.errstate(all="ignore")
@@ -170,12 +165,24 @@ def _add_groups(
 
 @compiled
 def _compare_sums(
-    rows: np.ndarray, queries: np.ndarray, slack: int, step: float, bounds: np.ndarray
+    rows: np.ndarray, queries: np.ndarray, totals: np.ndarray, step: float, bounds: np.ndarray
 ) -> None:
+    """Add up the gaps as Σ|a − b| = Σa + Σb − 2 Σ min(a, b), which takes fewer instructions."""
     for row in range(len(rows)):
         for query in range(len(queries)):
-            steps = np.uint16(0)  # the narrower the type, the more values one instruction takes
-            for group in range(GROUPS):
-                gap = np.int16(rows[row, group] - queries[query, group])
-                steps = np.uint16(steps + np.uint16(abs(gap)))
-            bounds[row, query] = np.float32(steps - slack) * step
+            bounds[row, query] = _add_minima(rows[row], queries[query])
+        total = np.float32(_add_minima(rows[row], rows[row]))
+        for query in range(len(queries)):  # float32 holds these whole numbers exactly
+            bounds[row, query] = (total + totals[query] - np.float32(2) * bounds[row, query]) * step
+
+
+@compiled
+def _add_minima(a: np.ndarray, b: np.ndarray) -> np.int32:
+    total = np.int32(0)
+    for first in range(GROUPS // 16):
+        part = np.int16(0)  # the narrower the type, the more values one instruction takes
+        for place in range(16):
+            group = first + place * (GROUPS // 16)
+            part = np.int16(part + min(a[group], b[group]))
+        total = np.int32(total + part)
+    return total

@@ -10,6 +10,8 @@ rows go through in tiles and the queries in batches, one batch to a core.
 Seidl and Kriegel (1998), "Optimal multi-step k-nearest neighbor search".
 """
 
+import math
+
 import numpy as np
 
 from pixlearn._support.progress import progress_bar
@@ -17,7 +19,7 @@ from pixlearn._support.threads import THREADS, in_threads, one_thread
 from pixlearn.fast.chunks import CACHE_VALUES, chunks
 from pixlearn.fast.search.bounds import DIRECTIONS, Bound, GroupSums, Projection, main_directions
 from pixlearn.fast.search.ranges import narrowest
-from pixlearn.fast.search.scan import keep_lowest, measure_all, measure_chosen, scan
+from pixlearn.fast.search.scan import measure_all, scan
 
 # These sizes hold the working memory to tens of megabytes, however many rows and queries there are.
 TILE = 25_000  # most rows that are summarised at once
@@ -32,17 +34,20 @@ def choose_bound(queries: np.ndarray, rows: np.ndarray, k: int, metric: str) -> 
     width = rows.shape[1]
     if len(queries) < (64 if metric == "l1" else 16) or len(rows) < 4 * k or width > 2**18:
         return None
-    sample = rows[:: len(rows) // min(len(rows), 512, max(64, 2**21 // width))]
+    count = min(len(rows), max(512, len(rows) // 32), max(64, 2**22 // width))
+    sample = rows[:: len(rows) // count]
+    long_bytes = queries.dtype == rows.dtype == np.uint8 and width >= 512  # quick to measure
     if metric == "l1":
-        return GroupSums(sample) if len(queries) * len(rows) >= 2**19 else None
-    if len(queries) >= 256 and len(rows) >= 1000 and width >= 4 * DIRECTIONS:
+        small = len(queries) * len(rows) < 2**19
+        return None if small or (long_bytes and _is_noise(sample, "l1")) else GroupSums(sample)
+    large = len(queries) >= 256 and len(rows) >= 1000 and width >= 4 * DIRECTIONS
+    if large and not _is_noise(sample, "l2"):
         projection = Projection(sample, main_directions(sample))
         trial = queries[:: len(queries) // 16], rows[1 :: len(rows) // 256]
         if _share_left(projection, *trial, wanted=k / len(rows)) < 0.2:
             return projection
-    long_bytes = queries.dtype == rows.dtype == np.uint8 and width >= 512
     if long_bytes and (len(queries) < 256 or width > 2**13):
-        return None  # measuring these is quicker than converting them for a matrix product
+        return None  # converting them for a matrix product would take longer
     return Projection(sample, None)
 
 
@@ -54,16 +59,18 @@ def bounded_search(
     distances = np.full((len(queries), k), np.inf)
     positions = np.zeros((len(queries), k), np.intp)
     width, squared = rows.shape[1], metric == "l2"
+    with np.errstate(all="ignore"):  # queries that are alike need the same rows from memory
+        order = np.argsort(queries[:, ::8].sum(axis=1))
 
     def search(batch: slice) -> int:
-        these, best = narrowest(queries[batch]), (distances[batch], positions[batch])
+        these, best = narrowest(queries[order[batch]]), (distances[batch], positions[batch])
         bounds = bound.lower_bounds(summaries, bound.summarize(these))
-        reach, measured = distances[batch, -1], 0
-        if tile.start == 0 and len(bounds) >= k and width >= 64:
-            guessed = _measure_guesses(these, tile_rows, bounds, k, squared)
-            reach, measured = np.sort(guessed)[:, k - 1], guessed.size
+        measured = 0
+        if tile.start == 0:  # the likeliest rows go first, to set a tight limit
+            limits = _low_bounds(bounds, k + min(k // 2 + width // 256, width // 8))
+            measured = scan(these, tile_rows, 0, bounds, limits, squared, *best)
         with np.errstate(over="ignore"):
-            limits = (reach * reach if squared else reach).astype(np.float32)
+            limits = (distances[batch, -1] ** (2 if squared else 1)).astype(np.float32)
         return measured + scan(these, tile_rows, tile.start, bounds, limits, squared, *best)
 
     affordable = SUMMARY_BYTES // bound.summarize(narrowest(rows[:1])).nbytes
@@ -74,7 +81,8 @@ def bounded_search(
         tile_rows = narrowest(rows[tile])
         summaries = _summarize(bound, tile_rows)
         measured += sum(in_threads(search, batches, bar))
-    return distances, positions, measured
+    places = np.argsort(order)
+    return distances[places], positions[places], measured
 
 
 def compiled_distances(a: np.ndarray, b: np.ndarray, metric: str) -> np.ndarray:
@@ -94,19 +102,12 @@ def compiled_distances(a: np.ndarray, b: np.ndarray, metric: str) -> np.ndarray:
     return table
 
 
-def _measure_guesses(
-    queries: np.ndarray, rows: np.ndarray, bounds: np.ndarray, k: int, squared: bool
-) -> np.ndarray:
-    """Return each query's distances to the k rows with its lowest bounds, and to a few more."""
-    count = min(k + min(rows.shape[1] // 256, 16), len(bounds))
-    distances = np.full((len(queries), count), np.inf)
-    if count > 48:  # a sorted list this long is slow to keep
-        guesses = np.argpartition(bounds.T, count - 1)[:, :count].copy()
-    else:
-        guesses = np.zeros(distances.shape, np.intp)
-        keep_lowest(bounds, np.full(len(queries), np.inf, np.float32), distances, guesses)
-    measure_chosen(queries, rows, guesses, squared, distances)
-    return distances
+def _low_bounds(bounds: np.ndarray, count: int) -> np.ndarray:
+    """Return a limit for each column of `bounds`, with `count` or a few more bounds within it."""
+    count, blocks = min(count, len(bounds)), min(8 * count, len(bounds))
+    whole_blocks = bounds[: len(bounds) // blocks * blocks].reshape(-1, blocks, bounds.shape[1])
+    lowest = whole_blocks.min(axis=0)  # of each block, which is far quicker than sorting them all
+    return np.partition(lowest.T, count - 1)[:, count - 1].copy()
 
 
 def _summarize(bound: Bound, rows: np.ndarray) -> np.ndarray:
@@ -116,6 +117,12 @@ def _summarize(bound: Bound, rows: np.ndarray) -> np.ndarray:
     strips = chunks(len(rows), max(32, 2**20 // max(rows.shape[1], 512)))
     in_threads(lambda strip: np.copyto(summaries[strip], bound.summarize(rows[strip])), strips)
     return summaries
+
+
+def _is_noise(sample: np.ndarray, metric: str) -> bool:
+    """Say whether the rows are all about equally far apart, so that no bound would rule any out."""
+    distances = compiled_distances(sample[:3], sample[3:], metric)
+    return distances.min() > 0.85 * np.median(distances)
 
 
 def _share_left(bound: Bound, queries: np.ndarray, sample: np.ndarray, wanted: float) -> float:
@@ -130,4 +137,5 @@ def _batch_size(queries: int, rows: int, width: int) -> int:
     """Return how many queries one thread should take through a tile of `rows` together."""
     worthwhile = max(64, width, 2**17 // rows)  # fewer would starve the matrix product
     affordable = min(BOUNDS // THREADS // rows, max(32, 2**20 // width))
-    return min(worthwhile, affordable, -(-queries // THREADS))
+    rounds = math.ceil(queries / THREADS / min(worthwhile, affordable))
+    return math.ceil(queries / THREADS / rounds)  # so that every thread has an equal share

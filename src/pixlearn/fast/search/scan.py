@@ -29,10 +29,13 @@ def scan(
             continue
         for query in range(len(queries)):
             if bounds[row, query] <= limits[query]:
+                bounds[row, query] = np.nan  # so that a later scan skips this pair
+                measured += 1
+                if clearly_beyond(queries[query], rows[row], squared, distances[query, -1]):
+                    continue
                 distance = measure(queries[query], rows[row], squared)
                 worst = offer(distances[query], positions[query], distance, first + row)
                 limits[query] = min(limits[query], worst * worst if squared else worst)
-                measured += 1
     return measured
 
 
@@ -58,30 +61,6 @@ def offer(distances: np.ndarray, positions: np.ndarray, distance: float, positio
 
 
 @compiled
-def keep_lowest(
-    bounds: np.ndarray, limits: np.ndarray, lowest: np.ndarray, positions: np.ndarray
-) -> None:
-    """Fill each query's empty list with its lowest bounds, and the rows that they belong to."""
-    for row in range(len(bounds)):
-        if not any_within(bounds[row], limits):
-            continue
-        for query in range(len(limits)):
-            bound = np.float64(bounds[row, query])
-            if bound < limits[query]:
-                limits[query] = offer(lowest[query], positions[query], bound, row)
-
-
-@compiled
-def measure_chosen(
-    queries: np.ndarray, rows: np.ndarray, chosen: np.ndarray, squared: bool, table: np.ndarray
-) -> None:
-    """Fill a table with the distances from each query to the rows that are `chosen` for it."""
-    for query in range(len(queries)):
-        for place in range(chosen.shape[1]):
-            table[query, place] = measure(queries[query], rows[chosen[query, place]], squared)
-
-
-@compiled
 def measure_all(queries: np.ndarray, rows: np.ndarray, squared: bool, table: np.ndarray) -> None:
     """Fill a (queries, rows) table with distances."""
     for row in range(len(rows)):
@@ -95,22 +74,31 @@ def measure(a: np.ndarray, b: np.ndarray, squared: bool) -> float:
     total = 0.0
     if a.itemsize == 1 and b.itemsize == 1:
         for start in range(0, len(a), BYTE_RUN):
-            total += add_bytes(a[start : start + BYTE_RUN], b[start : start + BYTE_RUN], squared)
+            end = start + BYTE_RUN
+            total += add_gaps(a[start:end], b[start:end], squared, np.int32)
     else:
-        for d in range(len(a)):
-            gap = np.float64(a[d]) - np.float64(b[d])
-            total += gap * gap if squared else abs(gap)
+        total = add_gaps(a, b, squared, np.float64)
     return np.sqrt(total) if squared else total
 
 
 @compiled
-def add_bytes(a: np.ndarray, b: np.ndarray, squared: bool) -> np.int32:
-    """Add up the gaps between bytes, or their squares.
+def clearly_beyond(a: np.ndarray, b: np.ndarray, squared: bool, limit: float) -> bool:
+    """Say whether two float32 rows are too far apart, by a quick sum that allows for rounding."""
+    if a.itemsize != 4 or b.itemsize != 4:
+        return False
+    slack = (len(a) + 4) * 2.0**-23
+    limit = limit * limit if squared else limit
+    return limit * (1 + slack) + 1e-30 < add_gaps(a, b, squared, np.float32) < np.inf
+
+
+@compiled
+def add_gaps(a: np.ndarray, b: np.ndarray, squared: bool, number: type) -> float:
+    """Add up the gaps between two rows, or their squares, in this type of `number`.
 
     Numba widens integers to 64 bits. Casting them back lets one instruction take many at once.
     """
-    total = np.int32(0)
+    total = number(0)
     for d in range(len(a)):
-        gap = np.int32(np.int32(a[d]) - np.int32(b[d]))
-        total = np.int32(total + (gap * gap if squared else abs(gap)))
+        gap = number(number(a[d]) - number(b[d]))
+        total = number(total + (gap * gap if squared else abs(gap)))
     return total
