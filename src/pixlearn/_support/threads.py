@@ -18,16 +18,16 @@ THREADS = 1 if IN_BROWSER else min(int(os.environ.get("NUMBA_NUM_THREADS", _CORE
 _lock = Lock()
 
 
-def in_threads[T](
-    work: Callable[[slice], T], parts: Sequence[slice], bar: Iterator[int] | None = None
-) -> list[T]:
+def in_threads[T, R](
+    work: Callable[[T], R], parts: Sequence[T], bar: Iterator[int] | None = None
+) -> list[R]:
     """Return `work(part)` for each part, using every core, and move a `progress_bar` on for each.
 
     After Ctrl-C or an error, the parts that have not begun are dropped.
     """
     results = []
     with ExitStack() as stack:
-        finished: Iterator[T] = map(work, parts)
+        finished: Iterator[R] = map(work, parts)
         if THREADS > 1 and len(parts) > 1:
             pool = ThreadPoolExecutor(THREADS)
             stack.callback(pool.shutdown, cancel_futures=True)
@@ -77,5 +77,5 @@ def _thread_pools() -> Any:
     # its buffer. Each thread has a buffer of its own.
     square = np.ones((400, 400), np.float32)
     with pools.limit(limits=1):
-        in_threads(lambda _: square @ square, [slice(None)] * THREADS)
+        in_threads(lambda matrix: matrix @ square, [square] * THREADS)
     return pools

@@ -56,7 +56,7 @@ def _finish(
     if problem.value(params, scores) > problem.value(0 * params, 0 * scores):
         params, scores = 0 * params, 0 * scores  # outliers have misled SAGA
     value = problem.value(params, scores)
-    rank = int(np.clip(scores.size / 400, 32, 256))  # so that it costs a few passes
+    rank = int(np.clip(scores.size / 1000, 32, 128))  # so that it costs a few passes
     for _ in range(ROUNDS):
         enough = tolerance * (value + 0.001)
         blur = problem.value(params, scores, loss) - value  # what the smoothing adds

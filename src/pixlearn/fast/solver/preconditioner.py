@@ -68,7 +68,7 @@ class LowRankPreconditioner:
         """H⁻¹ times each row of a (C, D + 1) gradient, whose last column is for the bias."""
         bias, mean = gradient[:, -1], self._mean.astype(gradient.dtype)
         weights = gradient[:, :-1] - np.outer(bias, mean)
-        along = weights @ self._vectors.T * self._per_vector
+        along = weights.astype(self._vectors.dtype, copy=False) @ self._vectors.T * self._per_vector
         weights = weights * self._per_feature + along @ self._vectors
         return np.column_stack([weights, bias / self._curvature - weights @ mean])
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pixlearn._support.threads import in_threads
 from pixlearn.fast.chunks import CACHE_VALUES, chunks
 
 type Loss = Callable[[np.ndarray, np.ndarray], tuple[float, np.ndarray]]
@@ -31,7 +32,9 @@ class Problem:
         quick = rows.size > SMALL and not self.is_narrow and 1e-9 < spread < 1e9
         self.dtype: np.dtype = np.dtype(np.float32 if quick else np.float64)
         self.rows, self._center = rows, center.astype(np.result_type(rows, self.dtype))
-        self._chunks = chunks(self.count, max(64, CACHE_VALUES // self.width))
+        # A chunk fits in the cache, and a thread takes a part, which is a list of chunks.
+        pieces = chunks(self.count, max(64, CACHE_VALUES // self.width))
+        self._parts = [pieces[part] for part in chunks(len(pieces), max(4, len(pieces) // 8 + 1))]
         self._is_centered = False
         if rows.size < MEDIUM:
             self.rows, self._is_centered = self.inputs(slice(None)), True
@@ -48,14 +51,26 @@ class Problem:
     def scores(self, params: np.ndarray) -> np.ndarray:
         """The (N, C) scores of all the rows."""
         weights = params[:, :-1].T.astype(self.dtype)
-        scores = np.concatenate([self.inputs(chunk) @ weights for chunk in self._chunks])
+        scores = np.empty((self.count, self.classes), order="F")  # quicker to add up across
+
+        def fill(part: list[slice]) -> None:
+            for chunk in part:
+                scores[chunk] = self.inputs(chunk) @ weights
+
+        in_threads(fill, self._parts)
         return scores + params[:, -1]
 
     def gradient(self, params: np.ndarray, score_grad: np.ndarray) -> np.ndarray:
         """The (C, D + 1) gradient, given that of the loss for all (N, C) scores."""
         total, factors = 2 * self.reg * params, score_grad.astype(self.dtype)
-        for chunk in self._chunks:
-            total[:, :-1] += factors[chunk].T @ self.inputs(chunk)
+
+        def add_up(part: list[slice]) -> np.ndarray:
+            product = np.zeros((self.classes, self.width))
+            for chunk in part:
+                product += factors[chunk].T @ self.inputs(chunk)
+            return product
+
+        total[:, :-1] += sum(in_threads(add_up, self._parts))
         total[:, -1] = factors.sum(axis=0, dtype=float)
         return total
 
