@@ -7,11 +7,12 @@ GET_UV := $(filter .cache/%,$(UV))
 # Numba has no wheels for Python 3.14 on an Intel Mac.
 TOO_NEW := $(if $(findstring Darwin x86_64,$(shell uname -sm)),3.14,3.15)
 VENV := $(UV) venv --quiet --python ">=3.12,<$(TOO_NEW)"
-# Where Python is told not to keep bytecode, as in many containers, every import would compile.
-BYTECODE := $(if $(PYTHONDONTWRITEBYTECODE),--compile-bytecode)
-INSTALL := $(UV) pip install --quiet $(BYTECODE) --constraints constraints.txt
+INSTALL := $(UV) pip install --quiet --constraints constraints.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+# Many containers tell Python not to keep bytecode, so that every import compiles again.
+.venv/has-dev: INSTALL += $(if $(PYTHONDONTWRITEBYTECODE),--compile-bytecode)
+unexport PYTHONDONTWRITEBYTECODE
 export NO_MKDOCS_2_WARNING := 1
 ifneq ($(filter-out 0,$(PIXLEARN_OFFLINE)),)
 export UV_OFFLINE := 1
@@ -50,7 +51,7 @@ test-oldest: | $(GET_UV)
 	cp constraints.txt $(OLDEST)/pins.txt  # uv keeps each of these pins that still fits
 	printf "hypothesis\npytest" | $(UV) pip compile --quiet - pyproject.toml --group site \
 		--python $(OLDEST) --constraints $(OLDEST)/versions.txt --output-file $(OLDEST)/pins.txt
-	$(UV) pip install --quiet $(BYTECODE) --python $(OLDEST) --editable . --requirements $(OLDEST)/pins.txt
+	$(UV) pip install --quiet --python $(OLDEST) --editable . --requirements $(OLDEST)/pins.txt
 	PIXLEARN_DATASET=sketches $(OLDEST)/bin/python -m mkdocs build --strict --site-dir $(OLDEST)/site
 	$(OLDEST)/bin/python -m pytest -m "not slow" tests/data/test_download.py tests/folder/test_reading.py
 
