@@ -123,7 +123,7 @@ def test_the_tree_gives_the_brute_force_answer(metric, kind, count, width, k, se
         ((5,), 3000, 70, 3),
         ((9,), 26_000, 70, 3),
         ((9,), 26_000, 15, 3),
-        ((13, 11, 3), 2100, 260, 4),
+        ((13, 11, 3), 4100, 260, 4),
         ((28, 28), 3000, 1, 1),
         ((9,), 400, 300, 400),
         ((120, 110, 3), 20, 17, 2),
@@ -139,9 +139,9 @@ def test_the_classifier_is_exact_for_any_shape(metric, shape, train, test, k):
 @pytest.mark.parametrize("metric", SCIPY)
 def test_float_queries_can_lie_outside_the_range_of_byte_rows(metric):
     rng = np.random.default_rng(0)
-    rows = smooth(rng, (2100, 400))
+    rows = smooth(rng, (4100, 400))
     queries = smooth(rng, (260, 400)) * 1.5 - 60 + rng.random((260, 400))
-    knn = KNNClassifier(3, metric=metric).fit(rows, np.zeros(2100, int))
+    knn = KNNClassifier(3, metric=metric).fit(rows, np.zeros(4100, int))
     assert_brute_force(knn.kneighbors(queries), queries, rows, 3, metric)
 
 
@@ -157,10 +157,13 @@ def test_most_of_cifar10_is_skipped(cifar10, metric):
     np.testing.assert_array_equal(positions[:32], unaided[1])
 
 
-def test_noise_is_not_summarised():
-    rows = KINDS["noise"](np.random.default_rng(0), (2300, 1000))
+def test_smooth_rows_are_summarised_and_noise_is_not():
+    rows = KINDS["noise"](np.random.default_rng(0), (4300, 1000))
     assert exact.choose_bound(rows[:300], rows[300:], 1, "l2").directions is None
     assert exact.choose_bound(rows[:300], rows[300:], 1, "l1") is None
+    rows = smooth(np.random.default_rng(0), rows.shape)
+    assert exact.choose_bound(rows[:300], rows[300:], 1, "l2").directions is not None
+    assert exact.choose_bound(rows[:300], rows[300:], 1, "l1") is not None
 
 
 @pytest.mark.parametrize("name", BOUNDS)

@@ -31,23 +31,28 @@ BOUNDS = 128 * TILE  # most lower bounds held at once, by all the threads togeth
 @one_thread()
 def choose_bound(queries: np.ndarray, rows: np.ndarray, k: int, metric: str) -> Bound | None:
     """Pick the bound that should finish this job soonest, or None if brute force would."""
-    width = rows.shape[1]
-    if len(queries) < (64 if metric == "l1" else 16) or len(rows) < 4 * k or width > 2**18:
+    width, pairs = rows.shape[1], len(queries) * len(rows)
+    long_bytes = width >= 512 and queries.dtype == rows.dtype == np.uint8
+    long_floats = width >= 512 and not long_bytes  # six times as slow to measure
+    # Summarising a row takes as long as measuring it for this many queries.
+    enough = 12 if long_floats else 64 if long_bytes or metric == "l1" else 16
+    if len(queries) < enough or len(rows) < 4 * k or width > 2**18:
         return None
     count = min(len(rows), max(512, len(rows) // 32), max(64, 2**22 // width))
     sample = rows[:: len(rows) // count]
-    long_bytes = queries.dtype == rows.dtype == np.uint8 and width >= 512  # quick to measure
+
     if metric == "l1":
-        small = len(queries) * len(rows) < 2**19
-        return None if small or (long_bytes and _is_noise(sample, "l1")) else GroupSums(sample)
-    large = len(queries) >= 256 and len(rows) >= 1000 and width >= 4 * DIRECTIONS
-    if large and not _is_noise(sample, "l2"):
+        if pairs < 2**13 * enough or (long_bytes and _is_noise(sample, "l1")):
+            return None
+        return GroupSums(sample)
+    large = pairs >= 2**20 and len(queries) >= 128 and len(rows) >= 1000
+    if large and width >= 4 * DIRECTIONS and not _is_noise(sample, "l2"):
         projection = Projection(sample, main_directions(sample))
         trial = queries[:: len(queries) // 16], rows[1 :: len(rows) // 256]
         if _share_left(projection, *trial, wanted=k / len(rows)) < 0.2:
             return projection
-    if long_bytes and (len(queries) < 256 or width > 2**13):
-        return None  # converting them for a matrix product would take longer
+    if long_bytes and width > 2**13:
+        return None  # measuring these is quicker than converting them for a matrix product
     return Projection(sample, None)
 
 
