@@ -92,11 +92,11 @@ def check_gradient(
     backward, forward = one_sided_slopes(lambda moved: function(moved)[0], x, h=h)
     measured = (backward + forward) / 2
     size = max(np.abs(claimed).max(), np.abs(measured).max())
-    # The measurement is itself blurred: by rounding, and by any bend within a step of h.
+    # The measurement has errors of its own: from the curve within a step of h, and from rounding.
     finer = numerical_gradient(lambda moved: function(moved)[0], x, h=h / 2)
-    bend = np.minimum(2 * np.abs(measured - finer), 10 * h**2)
-    blur = 10 * np.spacing(abs(_number(value))) / h + bend
-    errors = np.abs(claimed - measured) / (size + blur / tolerance)
+    truncation_error = np.minimum(2 * np.abs(measured - finer), 10 * h**2)
+    rounding_error = 10 * np.spacing(abs(_number(value))) / h
+    errors = np.abs(claimed - measured) / (size + (rounding_error + truncation_error) / tolerance)
     between = np.abs(claimed - measured) <= 0.501 * np.abs(forward - backward)
     kinks = (errors > tolerance) & between
     error = float(np.where(kinks, 0, errors).max())

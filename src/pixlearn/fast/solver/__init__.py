@@ -59,18 +59,20 @@ def _finish(
     rank = int(np.clip(scores.size / 1000, 32, 128))  # so that it costs a few passes
     for _ in range(ROUNDS):
         enough = tolerance * (value + 0.001)
-        blur = problem.value(params, scores, loss) - value  # what the smoothing adds
+        smoothing_error = problem.value(params, scores, loss) - value
         precondition = _preconditioner(problem, scores, hinge, enough, rank, seed)
-        steps, values = lbfgs(problem, loss, params, scores, precondition), [value + blur]
+        steps = lbfgs(problem, loss, params, scores, precondition)
+        values = [value + smoothing_error]
         for params, scores, smooth_value in islice(steps, 15 if problem.is_narrow else 100):
             yield params, value
             value = problem.value(params, scores) if hinge else smooth_value
             values.append(smooth_value)
-            if len(values) > PATIENCE and values[-PATIENCE - 1] - values[-1] < enough + blur / 100:
+            gain = values[-PATIENCE - 1] - values[-1] if len(values) > PATIENCE else np.inf
+            if gain < enough + smoothing_error / 100:
                 break
         else:  # the round was too short, so the preconditioner needs more directions
             rank = min(2 * rank, 512)
-        if values[0] - values[-1] < enough + blur / 10:
+        if values[0] - values[-1] < enough + smoothing_error / 10:
             if not hinge or values[-1] - value < 10 * enough:
                 return
             hinge.width /= 4
