@@ -80,7 +80,7 @@ def _read_records(file: Path) -> Iterator[bytes]:
             for png, label in zip(rows["img"].to_pylist(), rows["label"].to_pylist(), strict=True):
                 with Image.open(io.BytesIO(png["bytes"]), formats=["PNG"]) as image:
                     yield bytes([label]) + np.asarray(image).transpose(2, 0, 1).tobytes()
-    except (GeneratorExit, KeyboardInterrupt):
+    except (GeneratorExit, KeyboardInterrupt, MemoryError, SystemExit):
         raise
     except BaseException as error:  # the reader reports a damaged file by a Rust panic
         raise OSError(f"{file.name} is not a table of CIFAR-10's images") from error
