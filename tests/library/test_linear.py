@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -284,6 +286,24 @@ def test_scores_are_the_plain_product_whatever_else_is_in_the_batch():
     assert model.predict_proba([[1], [10]])[0] == pytest.approx([0.5, 0.5])
     assert model.predict(queries).tolist() == ["yes", "no"]
     assert model.score(queries, ["yes", "yes"]) == 0.5
+
+
+def test_scoring_bytes_never_turns_them_all_into_floats():
+    images = np.random.default_rng(0).integers(0, 256, (4000, 1000), np.uint8)
+    model = LinearClassifier(epochs=1).fit(images[:20], np.arange(20) % 2)
+    tracemalloc.start()
+    model.predict(images)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < images.nbytes
+
+
+def test_the_defaults_are_batches_of_256_from_seed_0_and_two_epochs_of_plain_sgd():
+    x = np.random.default_rng(0).normal(size=(256 * 400, 1))
+    labels = x[:, 0] > 0
+    model = LinearClassifier(step_size=0.1).fit(x, labels)
+    spelled_out = LinearClassifier(step_size=0.1, epochs=2, batch_size=256, seed=0).fit(x, labels)
+    assert model.loss_history_ == spelled_out.loss_history_
 
 
 def test_the_worked_example_includes_every_bias():
