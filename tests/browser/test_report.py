@@ -40,7 +40,7 @@ def test_the_report_is_whole_accessible_and_shows_names_as_text(
         assert page.locator("#templates bdi").all_text_contents() == sorted(names)
         assert "<script>.jpg" in page.locator("#notes").inner_text()
         assert "Left out for a look-alike" in page.locator("#accuracy").inner_text()
-        assert page.locator("#confusion :is(.matrix, .heat)").count() == 2
+        assert page.locator(".matrix" if len(names) <= 12 else ".heat").count() == 2
         assert page.locator("#neighbours img").count() and page.locator("#mistakes img").count()
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         paper = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")

@@ -92,12 +92,13 @@ def test_on_easy_data_the_first_settings_win_and_nothing_more_is_suggested(tmp_p
     easy = evaluate(load_image_folder(tmp_path, size=4))
     assert [result.tuned.setting for result in easy.results] == ["k = 1, L1", "reg = 0.01"]
     assert easy.baselines == {"Chance": 0.5}
+    assert "data:image/jpeg" not in render_report(easy)  # pixels are shown just as they were seen
     assert "learned" not in str(easy) and "--features" not in render_report(easy)
 
 
 def test_the_smallest_folders_are_evaluated_or_explained(tmp_path, fill):
-    fill(tmp_path, "a", "b", count=2)
-    with pytest.raises(ValueError, match=r"one training scene in each class \(a, b\)"):
+    fill(tmp_path, "a", "b", "c", count=2)
+    with pytest.raises(ValueError, match=r"one training scene in each class \(a, b, c\)"):
         evaluate(load_image_folder(tmp_path, size=4))
     tiny = evaluate(load_image_folder(fill(tmp_path, "a", count=3), size=4))
     assert "not clearly better than guessing" in render_report(tiny)

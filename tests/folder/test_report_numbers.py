@@ -105,6 +105,7 @@ def test_validation_accuracies(data, evaluation, report):
         assert f"{result.name} {setting} {best:.1%}" in text(report["validation"])
         assert f"{setting} (best) {best:.1%}" in text(report["tuning"])
         assert re.search(f"{result.name} +{best:.1%}  {setting}", str(evaluation))
+    assert "5-fold cross-validation" in report["validation"]
     assert not evaluation.results[0].tuned.setting.startswith("k = 1,")  # or k would go untested
 
 

@@ -178,6 +178,13 @@ def test_float32_distances_that_differ_by_less_than_its_rounding_are_told_apart(
     np.testing.assert_allclose(found[0], np.sort(table)[:, :3], rtol=1e-13)
 
 
+@pytest.mark.parametrize("size", [3e-23, 3e19])  # in float32 its square rounds up, or overflows
+def test_squares_that_float32_cannot_hold_rule_no_row_out(size):
+    rows = np.linspace([1.1 * size] * 4, [size] * 4, 50, dtype=np.float32)  # the last is nearest
+    _, positions, _ = exact.bounded_search(0 * rows[:1], rows, 1, "l2", Projection(rows, None))
+    assert positions.tolist() == [[49]]
+
+
 def test_working_memory_does_not_grow_with_the_job():
     rows = np.random.default_rng(0).integers(0, 256, (200_000, 8), np.uint8)
     nearest_rows(rows[:300], rows[:300], 1, "l2")  # compiling takes memory of its own
