@@ -15,9 +15,13 @@ METHOD = f"""\
 `fit` and `predict` with k = {K}. Sizes are queries × training examples. scikit-learn's brute force
 also fits and predicts, while the other peers only search.
 
-pixlearn's `fit` checks every value and copies the examples, so that a later change to the caller's
-array cannot alter its answers. For one query that takes longer than the search, and most peers do
-neither. On random bytes no lower bound rules anything out."""
+Where pixlearn is not twice as fast, this is why:
+
+- **One query.** `fit` checks every value and copies the examples, so that a later change to the
+  caller's array cannot alter its answers. Most peers do neither, and read the examples only once.
+- **Random bytes.** No lower bound rules anything out, so both sides measure every distance.
+- **2-D points.** pixlearn and SciPy use the same method, a k-d tree. The smallest job runs in
+  NumPy, because loading Numba would take a second."""
 
 
 def jobs() -> Iterator[tuple[str, np.ndarray, np.ndarray, str]]:

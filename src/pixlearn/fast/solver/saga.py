@@ -62,7 +62,8 @@ def saga(
         batch = batches[step]
         scores = inputs @ params[:, :-1].T + params[:, -1]
         loss, score_grad = problem.loss(scores, problem.targets[batch])
-        loss += problem.penalty(params)
+        penalty_grad = ridge * params
+        loss += float(np.vdot(penalty_grad, params)) / 2
         # The hinge's slope jumps, so old ones say little, and only the last epoch's are kept.
         slopes = len(batch) * score_grad - table[batch]
         change = np.column_stack([slopes.T @ inputs, slopes.sum(axis=0)])
@@ -73,7 +74,7 @@ def saga(
             gradient = total / count + THETA * change * (1 / len(batch) - 1 / count)
         else:
             gradient = change / len(batch)
-        gradient += ridge * params
+        gradient += penalty_grad
 
         direction = precondition(gradient)
         # The curvature is known only nearby, so clip the step to move the scores by about 1.
