@@ -299,7 +299,8 @@ search.skipped_bars(skipped)
 # first measures a few images with the lowest bounds, to get a limit for each query. Then
 # it goes through all the images once. The function `offer` keeps a query's best $k$
 # images, and returns the largest of their distances. For L2, the bounds come from
-# 96<!-- = DIRECTIONS --> principal components, and they are `squared`.
+# 96<!-- = DIRECTIONS --> principal components, and they are `squared`. For floats,
+# `clearly_beyond` is one more quick test before the exact distance.
 #
 # !!! source "pixlearn.fast.search.scan.scan"
 #

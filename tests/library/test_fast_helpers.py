@@ -66,12 +66,6 @@ def test_overlapping_limits_on_threads_leave_none_behind():
         assert counts() == before
 
 
-@pytest.mark.parametrize("count", [0, 1, 5])
-def test_prefetching_keeps_the_order(count, monkeypatch):
-    monkeypatch.setattr(threads, "THREADS", 2)
-    assert list(threads.prefetched(str, range(count))) == list(map(str, range(count)))
-
-
 def test_two_halves_of_an_odd_batch_give_the_whole_batchs_objective(monkeypatch):
     monkeypatch.setattr(halves, "THREADS", 2)
     monkeypatch.setattr(halves, "WORTHWHILE", 0)

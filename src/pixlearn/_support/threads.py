@@ -39,19 +39,6 @@ def in_threads[T, R](
     return results
 
 
-def prefetched[T, R](work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """Yield `work(item)` for each item, while another core already works on the next."""
-    if THREADS < 2 or not items:
-        yield from map(work, items)
-        return
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(work, items[0])
-        for item in items[1:]:
-            ready, coming = coming, pool.submit(work, item)
-            yield ready.result()
-        yield coming.result()
-
-
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Keep each of NumPy's matrix products on one core.
@@ -63,8 +50,10 @@ def one_thread() -> Iterator[None]:
         # The limit can hold for the whole process. If another thread has set it, leave it to that
         # thread to lift, or this one would "restore" a limit of 1 for good.
         with _lock:
-            if not IN_BROWSER and any(pool["num_threads"] != 1 for pool in _thread_pools().info()):
-                stack.enter_context(_thread_pools().limit(limits=1))
+            for pool in [] if IN_BROWSER else _thread_pools().lib_controllers:
+                if (count := pool.get_num_threads()) != 1:
+                    stack.callback(pool.set_num_threads, count)
+                    pool.set_num_threads(1)
         yield
 
 

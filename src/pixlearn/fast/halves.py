@@ -16,7 +16,7 @@ import numpy as np
 from pixlearn._support.threads import THREADS
 from pixlearn.optimize import Objective
 
-WORTHWHILE = 2**25  # examples times parameters; with fewer, handing work over costs too much
+WORTHWHILE = 2**22  # examples times parameters; with fewer, handing work over costs too much
 
 
 def on_two_cores(objective: Objective) -> Objective:

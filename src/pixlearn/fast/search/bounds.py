@@ -102,6 +102,7 @@ def main_directions(sample: np.ndarray) -> np.ndarray:
     """Return (D, up to DIRECTIONS) perpendicular unit vectors along which the rows vary most."""
     centered = _standardize(sample)
     start = centered[:: max(1, len(sample) // DIRECTIONS)][:DIRECTIONS]  # better than random
+    # NumPy's QR works in float64, so they are as orthonormal as the allowance for rounding assumes.
     return np.linalg.qr(times_covariance(centered, start.T)).Q
 
 

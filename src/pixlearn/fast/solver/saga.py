@@ -16,9 +16,9 @@ from collections.abc import Generator
 
 import numpy as np
 
-from pixlearn._support.threads import prefetched
+from pixlearn.fast.halves import on_two_cores
 from pixlearn.fast.solver.preconditioner import LowRankPreconditioner, sample_size
-from pixlearn.fast.solver.problem import MEDIUM, Problem
+from pixlearn.fast.solver.problem import Problem
 from pixlearn.losses import softmax_loss
 
 RANK = 32  # of the preconditioner
@@ -54,26 +54,32 @@ def saga(
     allowed = (1 - momentum) * min(0.5, NOISE_PER_EPOCH * epochs * (1 if smooth else 2))
     step_size = 1 / (1 + noise / allowed)
 
-    params, velocity, total = np.zeros((3, classes, problem.width + 1), dtype)
+    params, velocity, table_mean = np.zeros((3, classes, problem.width + 1), dtype)
     table, ridge = np.zeros((count, classes), dtype), np.full_like(params, 2 * problem.reg)
     ridge[:, -1] = 0
-    fetch = prefetched if problem.rows.size >= MEDIUM else map  # memory is slower than the cache
-    for step, inputs in enumerate(fetch(problem.inputs, batches)):
-        batch = batches[step]
+
+    @on_two_cores
+    def visit(params: np.ndarray, batch: np.ndarray) -> tuple[float, np.ndarray]:
+        """The batch's loss, and its mean of (new gradient − entry in the table)."""
+        inputs = problem.inputs(batch)
         scores = inputs @ params[:, :-1].T + params[:, -1]
         loss, score_grad = problem.loss(scores, problem.targets[batch])
+        slopes = score_grad - table[batch] / len(batch)
+        if remember:
+            table[batch] = len(batch) * score_grad
+        return loss, np.column_stack([slopes.T @ inputs, slopes.sum(axis=0)])
+
+    for step, batch in enumerate(batches):
+        # The hinge's slope jumps, so old ones say little, and only the last epoch's are kept.
+        remember = smooth or step >= len(batches) - per_epoch
+        loss, gradient = visit(params, batch)
+        share = len(batch) / count
+        if remember:
+            table_mean += share * gradient
+        if smooth and step >= per_epoch:  # the table is full
+            gradient = table_mean + THETA * (1 - share) * gradient
         penalty_grad = ridge * params
         loss += float(np.vdot(penalty_grad, params)) / 2
-        # The hinge's slope jumps, so old ones say little, and only the last epoch's are kept.
-        slopes = len(batch) * score_grad - table[batch]
-        change = np.column_stack([slopes.T @ inputs, slopes.sum(axis=0)])
-        if smooth or step >= len(batches) - per_epoch:
-            table[batch] += slopes
-            total += change
-        if smooth and step >= per_epoch:  # the table is full
-            gradient = total / count + THETA * change * (1 / len(batch) - 1 / count)
-        else:
-            gradient = change / len(batch)
         gradient += penalty_grad
 
         direction = precondition(gradient)
@@ -84,6 +90,6 @@ def saga(
         params = params + velocity
         yield params, loss
 
-    gradient = total / count + ridge * params
+    gradient = table_mean + ridge * params
     gap = precondition.condition * np.vdot(gradient, precondition(gradient)) / 2
     return params, float(gap) / max(loss, 1e-30)
