@@ -50,7 +50,9 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("Content-Length", str(len(body) - start))
         self.end_headers()
         partial = fault in ("cut off", "cut off, length unknown", "stalled")
-        server.sent += self.wfile.write(body[start : (start + len(body)) // 2 if partial else None])
+        piece = body[start : (start + len(body)) // 2 if partial else None]
+        server.sent += len(piece)  # first, since the client moves on as soon as it has them
+        self.wfile.write(piece)
         if fault == "stalled":
             server.release.wait()
         return None
