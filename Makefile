@@ -10,7 +10,8 @@ VENV := $(UV) venv --quiet --python ">=3.12,<$(TOO_NEW)"
 INSTALL := $(UV) pip install --quiet --constraints constraints.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-# Many containers tell Python not to keep bytecode, so that every import compiles again.
+# Many containers tell Python not to keep bytecode, so every import compiles again. Let make's own
+# commands keep it, and compile it all for developers, who also run the tools without make.
 .venv/has-dev: INSTALL += $(if $(PYTHONDONTWRITEBYTECODE),--compile-bytecode)
 unexport PYTHONDONTWRITEBYTECODE
 export NO_MKDOCS_2_WARNING := 1

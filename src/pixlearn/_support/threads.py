@@ -50,10 +50,8 @@ def one_thread() -> Iterator[None]:
         # The limit can hold for the whole process. If another thread has set it, leave it to that
         # thread to lift, or this one would "restore" a limit of 1 for good.
         with _lock:
-            for pool in [] if IN_BROWSER else _thread_pools().lib_controllers:
-                if (count := pool.get_num_threads()) != 1:
-                    stack.callback(pool.set_num_threads, count)
-                    pool.set_num_threads(1)
+            if not IN_BROWSER and any(pool["num_threads"] != 1 for pool in _thread_pools().info()):
+                stack.enter_context(_thread_pools().limit(limits=1))
         yield
 
 

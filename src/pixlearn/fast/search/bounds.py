@@ -19,12 +19,12 @@ import numpy as np
 from pixlearn.fast.chunks import chunks
 from pixlearn.fast.pca import principal_components, times_covariance
 from pixlearn.fast.search.jit import compiled
+from pixlearn.fast.search.ranges import TINY
 
 GROUPS = 256
 LEVELS = 2**15 // 16 - 1  # steps in one group's sum, so that 16 of them add up in an int16
 DIRECTIONS = 96
 RUN = 256  # long float32 sums are done in runs of this length, which limits their rounding
-TINY = 1e-30  # more than float32 can lose by rounding small squares to zero
 
 
 class GroupSums:
@@ -172,7 +172,7 @@ def _compare_sums(
     for row in range(len(rows)):
         for query in range(len(queries)):
             bounds[row, query] = _add_minima(rows[row], queries[query])
-        total = np.float32(_add_minima(rows[row], rows[row]))
+        total = np.float32(_add_minima(rows[row], rows[row]))  # the sum of the row
         for query in range(len(queries)):  # float32 holds these whole numbers exactly
             bounds[row, query] = (total + totals[query] - np.float32(2) * bounds[row, query]) * step
 

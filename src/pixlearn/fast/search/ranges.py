@@ -2,6 +2,8 @@
 
 import numpy as np
 
+TINY = 1e-30  # more than float32 can gain or lose by rounding very small squares
+
 
 def difference(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Return `a - b` in float64. In bytes, 4 - 6 would wrap around to 254."""

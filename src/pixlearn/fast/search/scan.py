@@ -7,6 +7,7 @@
 import numpy as np
 
 from pixlearn.fast.search.jit import compiled
+from pixlearn.fast.search.ranges import TINY
 
 BYTE_RUN = 2**15  # the squared gaps of this many bytes always fit in an int32
 
@@ -88,7 +89,7 @@ def clearly_beyond(a: np.ndarray, b: np.ndarray, squared: bool, limit: float) ->
         return False
     slack = (len(a) + 4) * 2.0**-23
     limit = limit * limit if squared else limit
-    return limit * (1 + slack) + 1e-30 < add_gaps(a, b, squared, np.float32) < np.inf
+    return limit * (1 + slack) + TINY < add_gaps(a, b, squared, np.float32) < np.inf
 
 
 @compiled

@@ -78,9 +78,8 @@ def saga(
             table_mean += share * gradient
         if smooth and step >= per_epoch:  # the table is full
             gradient = table_mean + THETA * (1 - share) * gradient
-        penalty_grad = ridge * params
-        loss += float(np.vdot(penalty_grad, params)) / 2
-        gradient += penalty_grad
+        loss += problem.penalty(params)
+        gradient += ridge * params
 
         direction = precondition(gradient)
         # The curvature is known only nearby, so clip the step to move the scores by about 1.
