@@ -289,7 +289,7 @@ search.skipped_bars(skipped)
 # distances. The [benchmarks](../benchmarks.md) give the times. On noise it skips
 # nothing.<!-- check: skipped["L1, noise"] == 0 --> There the differences cancel, so the
 # bounds are low. Also, in so many dimensions, random images are all about equally far
-# apart.
+# apart. The library notices this, and uses brute force.
 #
 # Every training image still needs a bound. So ten times more images can still take about
 # ten times longer.
@@ -299,8 +299,8 @@ search.skipped_bars(skipped)
 # first measures a few images with the lowest bounds, to get a limit for each query. Then
 # it goes through all the images once. The function `offer` keeps a query's best $k$
 # images, and returns the largest of their distances. For L2, the bounds come from
-# 96<!-- = DIRECTIONS --> principal components, and they are `squared`. For floats,
-# `clearly_beyond` is one more quick test before the exact distance.
+# 96<!-- = DIRECTIONS --> principal components, and they are `squared`. For `float32`
+# values, `clearly_beyond` is one more quick test before the exact distance.
 #
 # !!! source "pixlearn.fast.search.scan.scan"
 #
